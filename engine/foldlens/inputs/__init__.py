@@ -1,0 +1,1 @@
+"""From what users bring to what the network reads."""

@@ -1,0 +1,1 @@
+"""Weight files, and the models that foldlens knows by name."""

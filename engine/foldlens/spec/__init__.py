@@ -1,0 +1,1 @@
+"""Requests, sites and residues, as frozen dataclasses. Standard library only."""
