@@ -1,0 +1,3 @@
+from foldlens.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""Pure functions on coordinates, distances and sequences. Lengths are in angstroms."""

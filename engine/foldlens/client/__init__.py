@@ -1,0 +1,1 @@
+"""Starts a worker and talks to it. Standard library and NumPy only."""

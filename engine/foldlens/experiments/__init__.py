@@ -1,0 +1,1 @@
+"""Each experiment is one function from a request to events, which every interface calls."""

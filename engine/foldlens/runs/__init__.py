@@ -1,0 +1,1 @@
+"""A run in memory and as a folder. NumPy only, since PyMOL reads runs too."""

@@ -1,0 +1,1 @@
+"""One hooked pass of a loaded network, on a device."""

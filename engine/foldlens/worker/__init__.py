@@ -1,0 +1,1 @@
+"""The engine as a process that serves one client."""
