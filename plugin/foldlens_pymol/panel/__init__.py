@@ -1,0 +1,1 @@
+"""The Qt panel. It reads the workspace, and changes it only by logged commands."""
