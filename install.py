@@ -86,10 +86,10 @@ class Installation:
         for folder in (self.environment, self.plugins):
             _claim(folder)
         if not self.python.exists():
-            venv = [sys.executable, "-m", "venv", self.environment]
+            venv = [sys.executable, "-m", "venv", str(self.environment)]
             _run("Making the engine's environment", venv, "install Python's venv module")
         extra = "test" if tests else "engine" if self.users_pymol else "all"
-        pip = [self.python, "-m", "pip", "install", "--quiet"]
+        pip = [str(self.python), "-m", "pip", "install", "--quiet"]
         # Built from a copy, so that the checkout may be read-only and holds no stale build.
         with tempfile.TemporaryDirectory() as folder:
             ignored = shutil.ignore_patterns(".*", "build", "*.egg-info", "__pycache__")
@@ -189,7 +189,7 @@ def main() -> int:
         return subprocess.call([installation.python, "-m", "pytest"], cwd=PROJECT)
     if arguments.demo:
         environment = {**os.environ, "FOLDLENS_PYMOL": installation.users_pymol or ""}
-        demo = [installation.python.with_name("foldlens"), "demo"]
+        demo = [str(installation.python.with_name("foldlens")), "demo"]
         return subprocess.call(demo, env=environment)
     return 0
 

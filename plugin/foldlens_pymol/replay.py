@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 from foldlens.runs.mmcif import reference_cif
 from foldlens.runs.reference import Reference
-from foldlens.spec.options import chosen_options
 from foldlens.spec.residues import format_residue_list, numbered
 from foldlens.spec.upload import Upload
 from foldlens_pymol.script import command_line
@@ -32,7 +31,7 @@ def replay_files(view: View) -> Iterator[Upload]:
             add("disable", f"{name}_{role}")
         return f"{name}_{role}" if reference else None
 
-    settings = {**chosen_options(record.settings), "seed": record.seed}
+    settings = record.options_to_repeat()
     reference = loaded(record.reference, "reference")
     add("foldlens_trace", files[0].name, name=name, reference=reference, **settings)
     if patch := run.patch:

@@ -63,7 +63,7 @@ def protein_of(cmd: Cmd, selection: str) -> Protein:
     if len({(place.segment, place.chain) for place in places}) > 1:
         raise FoldlensError(f"{selection} has several chains; select one, as in `and chain A`.")
     # From mmCIF, PyMOL also knows the residues that have no coordinates.
-    everything = _alphas(cmd, f"byres ({selection})")
+    everything = _alphas(cmd, selection)
     order = list(everything)
     steps = np.linalg.norm(np.diff(structure.alpha, axis=0), axis=1)
     for before, after, step in zip(places, places[1:], steps):
@@ -93,7 +93,7 @@ def tokens_of(
     """The tokens that residue numbers, or a selection on any structure of the protein, name."""
     if is_residue_list(selection):
         return parse_residue_list(selection, residues)
-    selected = _alphas(cmd, f"byres ({selection})")
+    selected = _alphas(cmd, selection)
     by_label = {residue.label: token for token, residue in enumerate(residues)}
     found: dict[str, set[int]] = {}
     for model in {place.model for place in selected}:
@@ -132,18 +132,16 @@ def _matched_tokens(cmd: Cmd, places: list[_Place], sequence: str) -> set[int]:
 
 
 def _alphas(cmd: Cmd, selection: str) -> dict[_Place, Residue]:
-    """Each amino acid once, whatever its alternative locations and states."""
+    """Each amino acid that it touches, once, whatever its alternative locations and states."""
     atoms: list[tuple[str, str, str, str, int, str]] = []
     try:
-        cmd.iterate(
-            f"({selection}) and {_ALPHA}",
-            "atoms.append((model, segi, chain, resi, resv, resn))",
-            space={"atoms": atoms},
-        )
+        cmd.count_atoms(selection)  # unlike iterate, it raises
     except CmdException:
         raise FoldlensError(
-            f"PyMOL knows no object or selection {selection!r}; check its name."
+            f"PyMOL knows no object or selection {selection!r}; check its spelling."
         ) from None
+    expression = "atoms.append((model, segi, chain, resi, resv, resn))"
+    cmd.iterate(f"(byres ({selection})) and {_ALPHA}", expression, space={"atoms": atoms})
     residues: dict[_Place, Residue] = {}
     for model, segment, chain, label, number, name in atoms:
         residue = Residue(chain, number, label.lstrip("-0123456789"), _LETTERS.get(name, "X"))
@@ -152,7 +150,7 @@ def _alphas(cmd: Cmd, selection: str) -> dict[_Place, Residue]:
 
 
 def _read(cmd: Cmd, selection: str) -> tuple[Structure, list[_Place]]:
-    residues = _alphas(cmd, f"byres ({selection})")
+    residues = _alphas(cmd, selection)
     models = {place.model for place in residues}
     if len(models) != 1:
         raise FoldlensError(f"{selection} holds {len(models)} protein objects; name exactly one.")

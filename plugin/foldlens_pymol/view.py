@@ -11,6 +11,7 @@ from foldlens.runs.recovery import PatchReport
 from foldlens.runs.run import Run
 from foldlens_pymol.scene.colouring import Colouring
 from foldlens_pymol.scene.drawing import Drawing, draw, layers
+from foldlens_pymol.scene.labels import Labels
 
 OVERLAY, SIDE_BY_SIDE = "overlay", "side"
 UNEDITED = (MSA, NO_MSA)
@@ -21,6 +22,7 @@ class Choices:
     colouring: Colouring
     shown: tuple[str, ...]  # layers
     layout: str = OVERLAY
+    across: tuple[float, ...] = (1.0, 0.0, 0.0)  # the direction in which they stand side by side
     anchors: Optional[tuple[int, ...]] = None  # None until the user has chosen any
     chosen_by: Optional[str] = None  # the strategy that gave the anchors
     live: bool = False
@@ -34,13 +36,12 @@ class View:
     choices: Choices
     earlier_anchors: list[Anchors] = field(default_factory=list)  # for undo
     loaded: dict[str, Drawing] = field(default_factory=dict)  # what each layer's object shows
+    labels: dict[str, Labels] = field(default_factory=dict)  # and each label object
     _drawings: dict[str, Drawing] = field(default_factory=dict)
 
     @classmethod
     def of(cls, name: str, run: Run, layout: str) -> View:
-        shown = tuple(
-            condition for condition in (MSA, NO_MSA, PATCHED) if condition in run.conditions
-        )
+        shown = tuple(name for name in (MSA, NO_MSA, PATCHED) if name in run.conditions)
         choices = Choices(Colouring(against=run.record.reference), shown, layout)
         if run.patch:
             choices = replace(

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import Any
 
 from foldlens.spec.errors import FoldlensError
 from foldlens.spec.residues import format_residue_list
 from foldlens_pymol.pymol_api import Cmd
-from foldlens_pymol.scene import stage
-from foldlens_pymol.scene.objects import remove
+from foldlens_pymol.scene import camera, stage
 from foldlens_pymol.script import command_line
 from foldlens_pymol.tasks import Status, Tasks
 from foldlens_pymol.view import View
@@ -24,6 +24,7 @@ class Workspace:
         self.log: list[str] = []
         self.listeners: list[Callable[[], None]] = []  # called on any thread
         self.panel: Any = None
+        self.playing = False
         self._views: dict[str, View] = {}
 
     @property
@@ -33,6 +34,7 @@ class Workspace:
         for name, view in list(self._views.items()):
             if existing.isdisjoint(view.structure_names):
                 del self._views[name]
+                stage.clear(self.cmd, view)
         return self._views
 
     def view(self, name: object = None) -> View:
@@ -40,22 +42,35 @@ class Workspace:
         views = self.views
         if not views:
             raise FoldlensError("No run is open; start one with foldlens_trace or foldlens_open.")
+        self.follow_object_list()
         if not name:
             return list(views.values())[-1]
         if str(name) not in views:
             raise FoldlensError(f"No run is named {name!r}; use {' or '.join(views)}.")
         return views[str(name)]
 
+    def follow_object_list(self) -> None:
+        """Keep up with the user's showing, hiding and deleting of the current run's objects."""
+        if view := next(reversed(self.views.values()), None):
+            shown, existing = stage.enabled_layers(self.cmd, view), self.cmd.get_names("objects")
+            for layer in [key for key in view.loaded if view.object_name(key) not in existing]:
+                del view.loaded[layer]
+            if shown != view.choices.shown:
+                view.choices = replace(view.choices, shown=shown)
+                self.present(view)
+
     def open(self, view: View) -> None:
         """Show a new run, in place of any of its name."""
         stage.check_names(self.cmd, view.name)
         if old := self.views.pop(view.name, None):
             self.tasks.cancel(f"patch {view.name}")
-            for name in stage.object_names(old):
-                remove(self.cmd, name)
+            stage.clear(self.cmd, old)
+        camera.orient(self.cmd, view)
+        camera.line_up(self.cmd, view)
         self.present(view)
-        stage.frame_camera(self.cmd, view, orient=True)
-        self.cmd.set("state", len(view.run.sites))
+        stage.load_other_readouts(self.cmd, view)
+        camera.frame(self.cmd, view)
+        camera.go_to_state(self.cmd, len(view.run.sites))
 
     def present(self, view: View) -> None:
         """Make a run the current one, and the only one shown: there is room for one legend."""

@@ -7,18 +7,14 @@ from pathlib import Path
 import numpy as np
 import torch
 
-import foldlens
-from foldlens.inputs.a3m import read_alignment
 from foldlens.inputs.features import draw_rows, featurise
 from foldlens.models.records import read_records
 from foldlens.models.weights import load_network, network_from
 from foldlens.network.sampler import Noise, sample_steps
 from foldlens.randomness import random_rotations
-from foldlens.spec.upload import Upload
 from tests.random_models import FULL, NARROW, random_records
+from tests.samples import MINI, chey, parsed
 
-PACKAGE = Path(foldlens.__file__).parent
-MINI = PACKAGE / "models/mini/mini.bin.zst"
 STORED = Path(__file__).with_name("stored")
 PASSES, STEPS, LIMIT, KEPT_VALUES = 3, 6, 1e-4, 96
 
@@ -37,10 +33,6 @@ kkMKWVTFVSLXHGSYCRPNEdDQAG---
 """
 
 
-def chey(rows):
-    return "".join((PACKAGE / "demo/chey.a3m").read_text().splitlines(keepends=True)[: 2 * rows])
-
-
 @dataclass(frozen=True)
 class Case:
     sizes: object  # None for the mini model
@@ -53,7 +45,7 @@ class Case:
         return network_from(self.records(), self.sizes) if self.sizes else load_network(MINI)
 
     def alignment(self):
-        return read_alignment(Upload("case.a3m", self.a3m.encode()))
+        return parsed(self.a3m)
 
 
 CASES = {

@@ -13,14 +13,19 @@ from foldlens.spec.residues import stretches
 
 Anchors = tuple[int, ...]
 
+_LEAST_COVERAGE = 0.5
+
 
 def by_contacts(alpha: Array, count: int, random: np.random.Generator) -> Anchors:
     """The residues of a trace [N, 3] with the most long-range contacts."""
     return _lowest(-long_range_contacts(distance_matrix(alpha)).sum(axis=1), count, random)
 
 
-def by_conservation(entropy: Array, count: int, random: np.random.Generator) -> Anchors:
-    return _lowest(entropy, count, random)
+def by_conservation(
+    entropy: Array, coverage: Array, count: int, random: np.random.Generator
+) -> Anchors:
+    """The columns of least entropy. Mostly empty ones come last, since theirs is low by default."""
+    return _lowest(entropy + (coverage < _LEAST_COVERAGE) * (entropy.max() + 1), count, random)
 
 
 def at_random(length: int, count: int, random: np.random.Generator) -> Anchors:

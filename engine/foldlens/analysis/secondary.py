@@ -31,6 +31,6 @@ def secondary_structure(trace: Array) -> Array:
     helix = np.convolve(shaped(_HELIX) & right_handed, [0, 1, 1, 1, 0]) > 0
     extended = np.convolve(shaped(_STRAND), np.ones(4)) > 0
     rungs = (distances < _PAIRED_WITHIN) & (separations(length) > 2) & extended & extended[:, None]
-    paired = rungs.any(axis=1)
+    paired = rungs.sum(axis=1) > 0
     strand = np.convolve(paired[:-2] & extended[1:-1] & paired[2:], np.ones(3)) > 0
     return np.where(helix, HELIX, np.where(strand, STRAND, LOOP))

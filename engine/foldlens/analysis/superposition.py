@@ -11,7 +11,7 @@ from foldlens.arrays import Array
 MIRROR = np.array([1.0, 1.0, -1.0])
 
 _SHORTEST_SEED, _SEED_HALVINGS = 4, 4
-_SCREENING_ROUNDS, _FINALISTS, _FINAL_ROUNDS = 2, 4, 12
+_SCREENING_ROUNDS, _FINALISTS, _FINAL_ROUNDS = 3, 6, 12
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,7 @@ for name, path in {packages!r}.items():
         sys.modules[name] = importlib.util.module_from_spec(spec)
         spec.loader.exec_module(sys.modules[name])
 sys.modules["foldlens_pymol"].call("foldlens_demo", out={out!r})
+sys.modules["foldlens_pymol"].call("foldlens_play")
 """
 
 

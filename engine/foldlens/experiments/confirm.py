@@ -30,7 +30,8 @@ def confirm(job: Job, runner: Runner, anchors: Anchors, seeds: int) -> Confirmat
     drawn = random.choice(2**32, seeds + 1, replace=False).tolist()
     fresh = [seed for seed in drawn if seed != job.record.seed][:seeds]
     others = rivals(anchors, len(job.record.residues), RANDOM_SETS, random)
-    repeats, random_sets, rank = [], [], 1
+    repeats, rank = [], 1
+    random_sets: list[RandomSet] = []
     for index, seed in enumerate(fresh):
         runner.meter.stage = f"fresh seed {index + 1} of {seeds}"
         dealt = others[index::seeds]

@@ -19,7 +19,7 @@ def draw_plots(request: PlotsRequest) -> Iterator[Upload]:
     record = run.record
     figure = Figure(figsize=(13, 6.2), layout="constrained")
     panels = list(figure.subplots(2, _COLUMNS).flat)
-    for axes, (metric, title) in zip(panels, metrics.items(), strict=True):
+    for axes, (metric, title) in zip(panels, metrics.items(), strict=False):
         _draw_metric(axes, run, metric)
         axes.set_title(title, size=10)
     for axes in panels[len(metrics) :]:

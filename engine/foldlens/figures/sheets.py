@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 
+import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from PIL import Image
@@ -48,7 +49,9 @@ def _png(sheet: Sheet, dots_per_inch: int) -> bytes:
         write(left / 2, bottom + side / 2, sheet.row_titles[row], 10, rotation=90)
         for column, (tile, image) in enumerate(zip(tiles, row_images, strict=True)):
             x = left + column * side
-            figure.figimage(image, round(x * dots_per_inch), round(bottom * dots_per_inch))
+            figure.figimage(
+                np.asarray(image), round(x * dots_per_inch), round(bottom * dots_per_inch)
+            )
             write(x + side / 2, bottom - 0.08, tile.caption, 9)
     legend = figure.legend(
         handles=[Patch(color=swatch.colour, label=swatch.label) for swatch in sheet.swatches],

@@ -1,5 +1,6 @@
 """A3M and FASTA files, read as an alignment whose first sequence is the query."""
 
+import io
 import re
 import string
 
@@ -14,6 +15,7 @@ from foldlens.spec.upload import Upload
 
 _ANNOTATION = re.compile(r"(ss_(pred|conf|dssp)|sa_dssp|aa_(pred|dssp))\b")  # HH-suite's rows
 _LENGTHS_AND_COPIES = re.compile(r"#(\d[\d,]*)\s+(\d[\d,]*)")  # ColabFold's first line
+_QUERY = re.compile(r">[^\r\n]*([^>]*)")
 _STRAY = re.compile(r"[^A-Za-z-]")
 _IGNORED = str.maketrans("", "", string.whitespace + ".")
 _NUCLEOTIDE_SHARE = 0.9
@@ -70,9 +72,11 @@ def _in_query_columns(
 
 
 def _records(file: Upload) -> tuple[list[str], list[str]]:
-    text = file.text.replace("\0", "").strip()  # MMseqs2 ends each alignment with a NUL
+    alignments = file.text.split("\0")  # MMseqs2 ends each with a NUL
+    queries = {"".join(match[1].split()) for match in map(_QUERY.search, alignments) if match}
+    text = "".join(alignments).strip()
     header = _LENGTHS_AND_COPIES.match(text)
-    if header and header[2] != "1":
+    if len(queries) > 1 or (header and header[2] != "1"):
         raise FoldlensError(
             f"{file.name} holds a complex, and foldlens takes one protein chain; "
             "give the alignment of a single chain."
@@ -80,7 +84,7 @@ def _records(file: Upload) -> tuple[list[str], list[str]]:
     if text.count("\n>") >= MOST_ROWS:
         raise FoldlensError(f"{file.name} has over {MOST_ROWS:,} sequences; filter it first.")
     records: list[tuple[str, list[str]]] = []
-    for line in map(str.strip, text.splitlines()):
+    for line in map(str.strip, io.StringIO(text, newline=None)):
         if line.startswith(">"):
             records.append((line[1:], []))
         elif line and not line.startswith(("#", ";")):

@@ -27,6 +27,11 @@ def read_structure(path: Path) -> Structure:
             if alpha and (kind.is_amino_acid() or residue.find_atom("N", "*")):
                 letter = kind.one_letter_code.upper()
                 number, insertion = residue.seqid.num or 0, residue.seqid.icode.strip()
+                if insertion and not insertion.isalpha():
+                    raise FoldlensError(
+                        f"{path} has the insertion code {insertion!r}, so its columns are "
+                        "probably shifted; save it again as mmCIF."
+                    )
                 residues.append(
                     Residue(chain.name, number, insertion, letter if letter in LETTERS else "X")
                 )

@@ -46,32 +46,38 @@ def catalogue() -> list[Model]:
 def find_model(choice: str | None, residues: int = 0) -> Model:
     """The model with that name or path, or else the best one installed."""
     known = catalogue()
-    installed = [model for model in known if model.path.is_file()]
+    present = [model for model in known if model.path.is_file()]
+    # A copy of the mini model under another's name is still the mini model.
+    installed = [_identified(model, present) for model in present]
     if choice is None:
         best = installed[0]
         if best.longest_unasked and residues > best.longest_unasked:
             raise FoldlensError(
                 f"The only model installed is {best.name}, which is unreliable past "
                 f"{best.longest_unasked} residues, and this protein has {residues}; install "
-                f"AlphaFold 3's weights as {known[0].path}, or ask for the model {best.name} by name."
+                f"AlphaFold 3's weights as {known[0].path}, or ask for {best.name} by name."
             )
         return best
     for model in known:
         if model.name == choice:
-            if model not in installed:
+            if model not in present:
                 raise FoldlensError(
                     f"The model {choice} is not installed; save its weights as {model.path}."
                 )
-            return model
+            return _identified(model, present)
     path = Path(choice).expanduser().absolute()
     if not path.is_file():
         names = " or ".join(model.name for model in installed)
         raise FoldlensError(f"There is no model or weight file {choice!r}; use {names}, or a path.")
     # A file is never named like a catalogue model unless it is one.
     stem = re.sub(r"\W+", "_", path.name.partition(".")[0], flags=re.ASCII)
-    model = Model(f"file_{stem}", path, catalogued=False)
-    for other in installed:
-        if other.path.stat().st_size == path.stat().st_size and other.sha256 == model.sha256:
+    return _identified(Model(f"file_{stem}", path, catalogued=False), present)
+
+
+def _identified(model: Model, present: list[Model]) -> Model:
+    """The least of the catalogue's models that has the same weights, or else the model itself."""
+    for other in reversed(present):
+        if other.path.stat().st_size == model.path.stat().st_size and other.sha256 == model.sha256:
             return other
     return model
 

@@ -6,7 +6,7 @@ from torch.nn import functional
 
 from foldlens.network.atom_transformer import AtomSteering, AtomTransformer, Windows, take
 from foldlens.network.features import Atoms, Features
-from foldlens.network.layers import Linear, embedding
+from foldlens.network.layers import Linear, Stack, embedding
 from foldlens.network.sizes import SLOTS_PER_TOKEN, AtomStack
 
 _ELEMENTS, _CHARACTERS, _NAME_LENGTH = 128, 64, 4
@@ -24,7 +24,7 @@ class AtomEncoder(nn.Module):
         self.pair_from_query = Linear(width, pair_width)
         self.pair_from_key = Linear(width, pair_width)
         self.pair_from_geometry = Linear(5, pair_width)  # offset, 1 / (1 + distance^2), 1
-        self.pair_layers = nn.ModuleList(Linear(pair_width, pair_width) for _ in range(3))
+        self.pair_layers = Stack(3, lambda: Linear(pair_width, pair_width))
         self.transformer = AtomTransformer(sizes)
         self.to_tokens = Linear(width, sizes.token_width)
 

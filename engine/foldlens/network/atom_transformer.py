@@ -13,7 +13,7 @@ from foldlens.network.adaptive import (
     TransitionSteering,
 )
 from foldlens.network.features import KEYS, QUERIES
-from foldlens.network.layers import GatedAttention, Linear, attend, scale_only_norm
+from foldlens.network.layers import GatedAttention, Linear, Stack, attend, scale_only_norm
 from foldlens.network.sizes import AtomStack
 
 
@@ -96,7 +96,7 @@ class AtomTransformer(nn.Module):
         super().__init__()
         self.pair_norm = scale_only_norm(sizes.pair_width)
         self.pair_bias = Linear(sizes.pair_width, sizes.blocks * sizes.heads)
-        self.blocks = nn.ModuleList(AtomBlock(sizes.width) for _ in range(sizes.blocks))
+        self.blocks = Stack(sizes.blocks, lambda: AtomBlock(sizes.width))
 
     def steering(self, conditioning: Tensor, pair: Tensor, windows: Windows) -> list[AtomSteering]:
         """conditioning [B, A, width], pair [B, W, QUERIES, KEYS, pair width]."""

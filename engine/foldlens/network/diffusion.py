@@ -15,6 +15,7 @@ from foldlens.network.features import Features
 from foldlens.network.layers import (
     GatedAttention,
     Linear,
+    Stack,
     Transition,
     in_slices,
     masked_keys,
@@ -83,10 +84,10 @@ class Denoiser(nn.Module):
         self.register_buffer("fourier", fourier, persistent=False)
 
         self.embed_pair = Projection(sizes.pair.width + RELATIVE_WIDTH, pair)
-        self.pair_transitions = nn.ModuleList(Transition(pair, 2) for _ in range(2))
+        self.pair_transitions = Stack(2, lambda: Transition(pair, 2))
         self.embed_single = Projection(sizes.single.width + sizes.target_width, single)
         self.embed_level = Projection(fourier.shape[1], single)
-        self.single_transitions = nn.ModuleList(Transition(single, 2) for _ in range(2))
+        self.single_transitions = Stack(2, lambda: Transition(single, 2))
 
         self.atoms_from_single = Projection(sizes.single.width, atoms.width)
         self.atom_pairs_from_pair = Projection(pair, atoms.pair_width)
@@ -95,7 +96,7 @@ class Denoiser(nn.Module):
 
         self.tokens_from_single = Projection(single, width)
         self.pair_norm = scale_only_norm(pair)
-        self.blocks = nn.ModuleList(TokenBlock(width, sizes) for _ in range(sizes.diffusion.blocks))
+        self.blocks = Stack(sizes.diffusion.blocks, lambda: TokenBlock(width, sizes))
 
         self.atoms_from_tokens = Projection(width, atoms.width)
         self.decoder = AtomTransformer(atoms)

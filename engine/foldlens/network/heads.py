@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from foldlens.network.atom_transformer import take
 from foldlens.network.features import Features
-from foldlens.network.layers import Linear
+from foldlens.network.layers import Linear, Stack
 from foldlens.network.pairformer import PairformerBlock
 from foldlens.network.sizes import SLOTS_PER_TOKEN, Sizes
 from foldlens.network.trunk import State
@@ -55,9 +55,9 @@ class ConfidenceHead(nn.Module):
         self.pair_from_row = Linear(sizes.target_width, pair)
         self.pair_from_column = Linear(sizes.target_width, pair)
         self.pair_from_distance = Linear(_DISTANCE_BINS, pair)
-        self.blocks = nn.ModuleList(
-            PairformerBlock(sizes.confidence_pair, sizes.confidence_single)
-            for _ in range(sizes.confidence_pair.blocks)
+        self.blocks = Stack(
+            sizes.confidence_pair.blocks,
+            lambda: PairformerBlock(sizes.confidence_pair, sizes.confidence_single),
         )
         self.aligned_error = Logits(pair, _ERROR_BINS)
         self.half_distance_error = Logits(pair, _ERROR_BINS)

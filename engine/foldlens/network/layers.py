@@ -1,6 +1,7 @@
 """Operations that the trunk and the diffusion module share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from typing import Generic, TypeVar, cast
 
 import torch
 from torch import Tensor, nn
@@ -10,6 +11,18 @@ from torch.nn import functional
 _SLICE_VALUES = {"cpu": 2**20, "cuda": 2**28}
 _CONVOLUTION_FROM = 2**21
 _MASKED = -1e9
+
+Block = TypeVar("Block", bound=nn.Module)
+
+
+class Stack(nn.ModuleList, Generic[Block]):
+    """A list of modules that are all of one type."""
+
+    def __init__(self, count: int, make: Callable[[], Block]) -> None:
+        super().__init__(make() for _ in range(count))
+
+    def __iter__(self) -> Iterator[Block]:
+        return cast(Iterator[Block], super().__iter__())
 
 
 class Linear(nn.Linear):

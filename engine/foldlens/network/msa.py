@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from foldlens.network.features import Msa
-from foldlens.network.layers import Linear, Transition, in_slices, masked_keys
+from foldlens.network.layers import Linear, Stack, Transition, in_slices, masked_keys
 from foldlens.network.pairformer import PairBlock
 from foldlens.network.sizes import TOKEN_CLASSES, MsaTrack, Sizes
 
@@ -84,7 +84,7 @@ class MsaModule(nn.Module):
         super().__init__()
         self.embed_rows = Linear(_ROW_CLASSES + 2, sizes.msa.width)
         self.embed_target = Linear(sizes.target_width, sizes.msa.width)
-        self.blocks = nn.ModuleList(MsaBlock(sizes) for _ in range(sizes.msa_pair.blocks))
+        self.blocks = Stack(sizes.msa_pair.blocks, lambda: MsaBlock(sizes))
 
     def forward(self, rows: Msa, target: Tensor, pair: Tensor, mask: Tensor) -> Tensor:
         """Returns the new pair. Unlike Algorithm 1, DeepMind's code does not add the old to it."""

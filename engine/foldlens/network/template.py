@@ -2,7 +2,7 @@
 
 from torch import Tensor, nn
 
-from foldlens.network.layers import Linear, embedding
+from foldlens.network.layers import Linear, Stack, embedding
 from foldlens.network.pairformer import PairBlock
 from foldlens.network.sizes import TOKEN_CLASSES, PairStack
 
@@ -22,7 +22,7 @@ class TemplateTerm(nn.Module):
         self.row_kind = embedding(TOKEN_CLASSES, sizes.width)
         self.pair_norm = nn.LayerNorm(pair_width)
         self.embed_pair = Linear(pair_width, sizes.width)
-        self.blocks = nn.ModuleList(PairBlock(sizes) for _ in range(sizes.blocks))
+        self.blocks = Stack(sizes.blocks, lambda: PairBlock(sizes))
         self.norm = nn.LayerNorm(sizes.width)
         self.output = Linear(sizes.width, pair_width)
 

@@ -10,7 +10,7 @@ from torch.nn import functional
 from foldlens.network.atom_encoder import AtomEncoder
 from foldlens.network.atom_transformer import Windows
 from foldlens.network.features import Features, Msa, Tokens
-from foldlens.network.layers import Linear, in_slices
+from foldlens.network.layers import Linear, Stack, in_slices
 from foldlens.network.msa import MsaModule
 from foldlens.network.pairformer import PairformerBlock
 from foldlens.network.positions import RELATIVE_WIDTH, relative_classes, relative_encoding
@@ -53,9 +53,7 @@ class Trunk(nn.Module):
         self.recycled_single = Linear(single, single)
         self.template = TemplateTerm(sizes.template, pair)
         self.msa_module = MsaModule(sizes)
-        self.blocks = nn.ModuleList(
-            PairformerBlock(sizes.pair, sizes.single) for _ in range(sizes.pair.blocks)
-        )
+        self.blocks = Stack(sizes.pair.blocks, lambda: PairformerBlock(sizes.pair, sizes.single))
 
     def forward(self, features: Features, rows: Iterable[Msa], tap: Tap = untapped) -> State:
         """Run one pass for each item of `rows`, recycling the state between them."""

@@ -38,5 +38,6 @@ def choose_anchors(options: PatchOptions, record: Record, full_msa: Prediction) 
     if options.strategy == "contact":
         return anchors.by_contacts(full_msa.alpha, count, random)
     if options.strategy == "conserved":
-        return anchors.by_conservation(np.array(record.input.entropy), count, random)
+        entropy, coverage = np.array([record.input.entropy, record.input.coverage])
+        return anchors.by_conservation(entropy, coverage, count, random)
     return anchors.at_random(len(record.residues), count, random)

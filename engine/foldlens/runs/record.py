@@ -1,11 +1,11 @@
 """What produced a run."""
 
 from dataclasses import dataclass
-from typing import Optional
+from typing import Any, Optional
 
 from foldlens.runs.conditions import condition_title
 from foldlens.runs.reference import Reference
-from foldlens.spec.options import TraceOptions
+from foldlens.spec.options import TraceOptions, chosen_options
 from foldlens.spec.residues import Residue, sequence_of
 
 
@@ -45,6 +45,13 @@ class Record:
     @property
     def sequence(self) -> str:
         return sequence_of(self.residues)
+
+    def options_to_repeat(self) -> dict[str, Any]:
+        """Those that give this run again, with a GPU's run left free to use the CPU elsewhere."""
+        options = {**chosen_options(self.settings), "seed": self.seed}
+        return {
+            name: value for name, value in options.items() if (name, value) != ("device", "cuda")
+        }
 
     @property
     def standard_title(self) -> str:

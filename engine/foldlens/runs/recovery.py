@@ -65,7 +65,7 @@ class PatchReport:
         recovery = self.recovery
         categories = (f"{name} {percent(share)}" for name, share in self.by_category.items())
         lines = [
-            f"{len(self.anchors)} anchors overwrite {self.pairs_overwritten:.0%} of the pairs.",
+            f"{counted(self.anchors)}: {self.pairs_overwritten:.0%} of the pairs overwritten.",
             f"TM-score against {self.against}: {recovery.tm:.2f} patched, "
             f"{recovery.tm_no_msa:.2f} without the MSA, {recovery.tm_msa:.2f} with it.",
             f"Gap recovered: {percent(recovery.gap_recovered)}"
@@ -86,6 +86,10 @@ class PatchReport:
                 f"{len(confirmed.random_sets)} random {'contiguous ' * confirmed.contiguous}sets.",
             ]
         return lines
+
+
+def counted(anchors: tuple[int, ...]) -> str:
+    return f"{len(anchors)} anchor{'s' * (len(anchors) != 1)}"
 
 
 def percent(share: float | None) -> str:

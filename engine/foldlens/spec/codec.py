@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import fields, is_dataclass
 from functools import cache
 from typing import Any, TypeVar, Union, get_args, get_origin, get_type_hints
@@ -32,9 +32,7 @@ def decode(kind: type[T], data: Any, blobs: Mapping[str, Any]) -> T:
     return value
 
 
-@cache
-def field_types(kind: type) -> dict[str, Any]:
-    return get_type_hints(kind)
+field_types: Callable[[type], dict[str, Any]] = cache(get_type_hints)
 
 
 def without_none(kind: Any) -> Any:

@@ -27,6 +27,11 @@ class Residue:
     insertion: str
     letter: str
 
+    def __post_init__(self) -> None:
+        # These go into PyMOL's selections and mmCIF's columns, and a run may come from anyone.
+        if not (self.chain.isprintable() and re.fullmatch("[A-Za-z]?", self.insertion)):
+            raise ValueError(f"{self.chain!r} {self.insertion!r} is no chain and insertion code")
+
     @property
     def label(self) -> str:
         """As PyMOL's `resi` has it, such as `52A`."""

@@ -20,7 +20,7 @@ from foldlens.spec.requests import PatchRequest, PreviewRequest, Progress, Trace
 if TYPE_CHECKING:
     from foldlens.experiments.bench import Bench, Emit
 
-_SECONDS_BETWEEN_REPORTS = 0.1
+_SECONDS_BETWEEN_REPORTS, _NICENESS = 0.1, 5
 
 
 def serve() -> None:
@@ -29,6 +29,8 @@ def serve() -> None:
     os.dup2(2, 1)
     replies.write(GREETING + foldlens.__version__.encode() + b"\n")
     replies.flush()
+    if hasattr(os, "nice"):
+        os.nice(_NICENESS)  # PyTorch takes every core, and the window must still get its turn
     _Worker(os.fdopen(0, "rb"), replies).run()
 
 

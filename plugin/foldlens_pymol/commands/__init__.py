@@ -25,6 +25,7 @@ _COMMANDS: dict[Callable[..., Any], tuple[str | tuple[str, ...], ...]] = {
     tracing.foldlens_open: (),
     tracing.foldlens_cancel: (),
     viewing.foldlens_goto: (_SITE, _RUN),
+    viewing.foldlens_play: (("on", "off"),),
     viewing.foldlens_show: (_RUN,),
     viewing.foldlens_color: (_RUN, ("deviation", "lddt")),
     anchoring.foldlens_anchors: (_RUN, _SELECTION),

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from foldlens.runs.anchor_choice import choose_anchors
+from foldlens.runs.recovery import counted
 from foldlens.spec.options import PatchOptions, parse_options
 from foldlens.spec.residues import format_residue_list
 from foldlens_pymol.commands.arguments import flag
@@ -48,7 +49,7 @@ def foldlens_anchors(
         given = {"anchors": selection, "select": select, "count": count, "fraction": fraction}
         choose(workspace, view, parse_options(PatchOptions, given))
     listed = format_residue_list(view.anchors, view.run.record.residues)
-    print(f" foldlens: {len(view.anchors)} anchors: {listed}")
+    print(f" foldlens: {counted(view.anchors)}: {listed}")
     if view.choices.anchors != before:
         workspace.present(view)
         workspace.cmd.refresh_wizard()

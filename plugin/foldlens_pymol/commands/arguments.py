@@ -1,10 +1,27 @@
 """PyMOL's arguments arrive as text."""
 
+from __future__ import annotations
+
 import re
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar
 
 from foldlens.spec.errors import FoldlensError
-from foldlens.spec.options import parse_value
+from foldlens.spec.options import TraceOptions, parse_value
 from foldlens_pymol.view import OVERLAY, SIDE_BY_SIDE
+
+Options = TypeVar("Options", bound=TraceOptions)
+
+
+def with_absolute_paths(options: Options) -> Options:
+    """The worker stays in the folder where it started, and PyMOL may have left that since."""
+
+    def absolute(value: str | None) -> str | None:
+        is_path = value and re.search(r"[./\\]", value)
+        return str(Path(value).expanduser().absolute()) if value and is_path else value
+
+    return replace(options, model=absolute(options.model), probes=absolute(options.probes))
 
 
 def flag(name: str, value: object) -> bool:

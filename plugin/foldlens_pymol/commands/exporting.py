@@ -19,6 +19,7 @@ from foldlens.spec.sites import FINAL, B, parse_places
 from foldlens.spec.upload import Upload
 from foldlens_pymol.commands.arguments import choices, flag
 from foldlens_pymol.replay import replay_files
+from foldlens_pymol.scene.camera import rotation_of
 from foldlens_pymol.scene.render import Shoot
 from foldlens_pymol.tasks import Task
 from foldlens_pymol.view import View
@@ -65,7 +66,7 @@ def foldlens_export(
     run, target = view.run, Path(str(folder)).expanduser().absolute()
     parts = choices(what, list(EXPORTS), "export")
     strip_sites = parse_places(str(sites), run.sites) if sites else _spread(run)
-    rotation = np.array(workspace.cmd.get_view()[:9]).reshape(3, 3)
+    rotation = rotation_of(workspace.cmd)
     shoot = Shoot(view.name, run, [view.drawing(layer) for layer in view.shown], rotation)
 
     def work(task: Task) -> None:

@@ -8,22 +8,21 @@ from pathlib import Path
 
 from foldlens.runs.conditions import PATCHED, Condition
 from foldlens.runs.folder import check_destination, save_run
-from foldlens.runs.recovery import PatchReport, percent
+from foldlens.runs.recovery import PatchReport, counted, percent
 from foldlens.runs.run import Assembly, Run
 from foldlens.spec.errors import FoldlensError
 from foldlens.spec.options import (
     CONFIRMING_SEEDS,
     PatchOptions,
     TraceOptions,
-    chosen_options,
     parse_options,
     parse_value,
 )
 from foldlens.spec.requests import PatchRequest
 from foldlens.spec.residues import format_residue_list
 from foldlens_pymol.commands.anchoring import choose
-from foldlens_pymol.commands.arguments import flag
-from foldlens_pymol.scene import stage
+from foldlens_pymol.commands.arguments import flag, with_absolute_paths
+from foldlens_pymol.scene import camera, stage
 from foldlens_pymol.tasks import Task
 from foldlens_pymol.view import SIDE_BY_SIDE, View
 from foldlens_pymol.workspace import Workspace
@@ -51,28 +50,28 @@ def foldlens_patch(
     ARGUMENTS
 
         {patch_options}
+        model, device: where the trace's weight file is now, and where to run
         out: a new folder in which to save the patched run
         wait: 0 returns at once, while the run goes on
     """
     view, waiting = workspace.view(name), flag("wait", wait)
     record = view.run.record
-    if fixed := [option.name for option in fields(TraceOptions) if option.name in options]:
+    inherited = {option.name for option in fields(TraceOptions)} - {"model", "device"}
+    if fixed := sorted(inherited & set(options)):
         raise FoldlensError(f"A patch keeps the {fixed[0]} of its trace; trace again to change it.")
-    asked = parse_options(PatchOptions, {"anchors": anchors, **options})
+    # The weights stay pinned by their hash, so `model` can only say where the file is now.
+    given = {**record.options_to_repeat(), "anchors": anchors, **options}
+    asked = with_absolute_paths(parse_options(PatchOptions, given))
     folder = Path(str(out)).expanduser().absolute() if out else None
     if folder:
         check_destination(folder)
     stage.check_names(workspace.cmd, view.name)
-    given = (asked.anchors, asked.select, asked.count, asked.fraction)
-    if view.choices.anchors is None or any(value is not None for value in given):
+    choice = (asked.anchors, asked.select, asked.count, asked.fraction)
+    if view.choices.anchors is None or any(value is not None for value in choice):
         choose(workspace, view, asked)
         workspace.present(view)
-    settings = PatchOptions(
-        **chosen_options(record.settings),
-        anchors=format_residue_list(view.anchors, record.residues),
-        controls=asked.controls,
-        confirm=asked.confirm,
-    )
+    listed = format_residue_list(view.anchors, record.residues)
+    settings = replace(asked, anchors=listed, select=None, count=None, fraction=None)
     request, strategy = PatchRequest(view.run.protein, settings), view.choices.chosen_by
 
     def work(task: Task) -> None:
@@ -83,6 +82,7 @@ def foldlens_patch(
             assembly.add(event)
             if isinstance(event, (Condition, PatchReport)) and PATCHED in assembly.run.conditions:
                 task.on_main(partial(_update, workspace, view, assembly.run))
+        task.on_main(partial(stage.load_other_readouts, workspace.cmd, view))
         if folder:
             save_run(assembly.run, folder)
         for line in assembly.run.summary():
@@ -94,6 +94,7 @@ def foldlens_patch(
 def _update(workspace: Workspace, view: View, run: Run) -> None:
     if workspace.views.get(view.name) is not view:
         raise FoldlensError(f"{view.name} was deleted during its patch; open it again.")
+    workspace.follow_object_list()
     first = PATCHED not in view.loaded
     view.adopt(run)
     if stage.is_current(view):
@@ -101,7 +102,7 @@ def _update(workspace: Workspace, view: View, run: Run) -> None:
         return
     workspace.present(view)
     if first and view.choices.layout == SIDE_BY_SIDE:
-        stage.frame_camera(workspace.cmd, view)
+        camera.frame(workspace.cmd, view)
 
 
 def foldlens_confirm(
@@ -140,7 +141,7 @@ def foldlens_history(
         for number, report in enumerate(history, start=1):
             listed = format_residue_list(report.anchors, view.run.record.residues)
             scores = f"TM {report.recovery.tm:.2f}, gap {percent(report.recovery.gap_recovered)}"
-            print(f" foldlens: {number}. {len(report.anchors)} anchors, {scores}: {listed}")
+            print(f" foldlens: {number}. {counted(report.anchors)}, {scores}: {listed}")
         return
     number = parse_value("restore", int, restore)
     if not 1 <= number <= len(history):

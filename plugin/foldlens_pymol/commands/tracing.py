@@ -13,7 +13,7 @@ from foldlens.spec.errors import FoldlensError
 from foldlens.spec.options import TraceOptions, parse_options
 from foldlens.spec.requests import Notice, Protein, TraceRequest
 from foldlens.spec.upload import Upload
-from foldlens_pymol.commands.arguments import flag, layout_name, run_name
+from foldlens_pymol.commands.arguments import flag, layout_name, run_name, with_absolute_paths
 from foldlens_pymol.main_thread import pymol_window
 from foldlens_pymol.pymol_api import Cmd
 from foldlens_pymol.residues import protein_of, sequence_file, structure_of
@@ -82,11 +82,7 @@ def foldlens_trace(
 
 
 def trace_request(cmd: Cmd, source: object, reference: object, **options: object) -> TraceRequest:
-    parsed = parse_options(TraceOptions, options)
-    # The worker keeps the folder in which it was started, and PyMOL may have left it since.
-    for name in ("model", "probes"):
-        if (value := getattr(parsed, name)) and re.search(r"[./\\]", value):
-            parsed = replace(parsed, **{name: str(Path(value).expanduser().absolute())})
+    parsed = with_absolute_paths(parse_options(TraceOptions, options))
     structure = structure_of(cmd, str(reference)) if reference else None
     return TraceRequest(replace(_protein(cmd, str(source)), reference=structure), parsed)
 
@@ -96,7 +92,7 @@ def _protein(cmd: Cmd, source: str) -> Protein:
         return protein_of(cmd, source)
     if re.fullmatch(r"[A-Z\s]+", source) and not _is_file(source):
         return Protein(sequence_file("sequence", "".join(source.split())))
-    if _is_file(source) or re.search(r"[/\\]|\.\w+$", source):
+    if _is_file(source) or re.search(r"\.(?!protein$)\w+$", source):
         return Protein(Upload.read(Path(source).expanduser()))
     return protein_of(cmd, source)
 

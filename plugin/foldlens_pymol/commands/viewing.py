@@ -7,10 +7,10 @@ from dataclasses import replace
 from foldlens.runs.reference import Reference, match_reference
 from foldlens.spec.errors import FoldlensError
 from foldlens.spec.sites import parse_place
-from foldlens_pymol.commands.arguments import choices, layout_name
+from foldlens_pymol.commands.arguments import choices, flag, layout_name
 from foldlens_pymol.main_thread import pymol_window
 from foldlens_pymol.residues import structure_of, tokens_of
-from foldlens_pymol.scene import stage
+from foldlens_pymol.scene import camera
 from foldlens_pymol.scene.drawing import layers
 from foldlens_pymol.view import View
 from foldlens_pymol.workspace import Workspace
@@ -50,7 +50,20 @@ def foldlens_goto(workspace: Workspace, site: object, name: object = None) -> No
         name: the run; the current one by default
     """
     sites = workspace.view(name).run.sites
-    workspace.cmd.set("state", sites.index(parse_place(str(site), sites)) + 1)
+    camera.go_to_state(workspace.cmd, sites.index(parse_place(str(site), sites)) + 1)
+
+
+def foldlens_play(workspace: Workspace, state: object = True) -> None:
+    """DESCRIPTION
+
+        Step through the current run's sites, four a second, while the panel is open.
+
+    USAGE
+
+        foldlens_play [ on|off ]
+    """
+    workspace.playing = flag("state", state)
+    workspace.changed()
 
 
 def foldlens_show(
@@ -74,8 +87,9 @@ def foldlens_show(
     shown = tuple(choices(what, list(layers(view.run)), "object")) if what else view.choices.shown
     arrangement = layout_name(layout or view.choices.layout)
     view.choices = replace(view.choices, shown=shown, layout=arrangement)
+    camera.line_up(workspace.cmd, view)
     workspace.present(view)
-    stage.frame_camera(workspace.cmd, view)
+    camera.frame(workspace.cmd, view)
 
 
 def foldlens_color(
@@ -112,7 +126,7 @@ def foldlens_color(
     view.choices = replace(view.choices, colouring=new)
     workspace.present(view)
     if new.against != old.against:
-        stage.frame_camera(cmd, view)
+        camera.frame(cmd, view)
 
 
 def _target(workspace: Workspace, view: View, against: str) -> Reference | None:

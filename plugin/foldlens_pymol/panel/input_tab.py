@@ -125,7 +125,8 @@ class InputTab(QtWidgets.QWidget):
         time = f"{max(1, seconds):.0f} s" if seconds < 100 else f"{seconds / 60:.0f} min"
         lines = [
             f"{len(preview.sequence)} residues, alignment depth {preview.depth:,}. Model "
-            f"{preview.model} on {preview.device}: about {time}, {preview.memory_bytes / 1e9:.1f} GB.",
+            f"{preview.model} on the {preview.device.upper()}: about {time}, "
+            f"{preview.memory_bytes / 1e9:.1f} GB.",
             preview.sequence,
             *(event.text for event in events if isinstance(event, Notice)),
         ]

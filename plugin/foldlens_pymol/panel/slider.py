@@ -16,7 +16,7 @@ class SiteSlider(QtWidgets.QWidget):
         super().__init__()
         self._workspace = workspace
         self._sites: tuple[str, ...] = ()
-        self.play = button("Play", self._play_or_stop, checkable=True)
+        self.play = button("Play", self._play_or_stop)
         self.slider = QtWidgets.QSlider(QtCore.Qt.Orientation.Horizontal, pageStep=1)
         self.slider.valueChanged.connect(
             lambda index: self.go(index, not self.slider.isSliderDown())
@@ -26,11 +26,13 @@ class SiteSlider(QtWidgets.QWidget):
         self.title.setMinimumWidth(self.fontMetrics().horizontalAdvance("final prediction "))
         self._clock = QtCore.QTimer(self, interval=_PLAY_MILLISECONDS)
         self._clock.timeout.connect(self._step)
+        self._clock.start()
         self.setLayout(row(self.play, self.slider, self.title))
         self.layout().setContentsMargins(0, 0, 0, 0)
 
     def follow(self, sites: tuple[str, ...], index: int) -> None:
         self._sites = sites
+        self.play.setText("Pause" if self._workspace.playing else "Play")
         self.slider.blockSignals(True)
         self.slider.setMaximum(max(len(sites) - 1, 0))
         if not self.slider.isSliderDown():
@@ -46,13 +48,10 @@ class SiteSlider(QtWidgets.QWidget):
         run("foldlens_goto", self._sites[index])
 
     def _play_or_stop(self) -> None:
-        self.play.setText("Pause" if self.play.isChecked() else "Play")
-        if self.play.isChecked():
-            self._clock.start()
-        else:
-            self._clock.stop()
+        self._workspace.perform("foldlens_play", "off" if self._workspace.playing else "on")
+        if not self._workspace.playing:
             self.go(self.slider.value(), True)
 
     def _step(self) -> None:
-        if self._sites and self.isVisible():
+        if self._workspace.playing and self._sites and self.isVisible():
             self.go(self._workspace.cmd.get_state() % len(self._sites), False)

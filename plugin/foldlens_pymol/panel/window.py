@@ -79,6 +79,7 @@ class Panel(QtWidgets.QWidget):
         if not self.isVisible() or not cmd.lock_attempt():
             return
         try:
+            self._workspace.follow_object_list()
             view = next(reversed(self._workspace.views.values()), None)
             site = max(cmd.get_state(), 1) - 1
             stale, self._stale = self._stale or view is not self._view, False
@@ -94,8 +95,10 @@ class Panel(QtWidgets.QWidget):
     def _refresh(self, view: View | None) -> None:
         title = f"foldlens: {view.name}, model {view.run.record.model}" if view else "foldlens"
         self.setWindowTitle(title)
-        for widget in (self.view_tab, self.anchors_tab, self.slider, self.plots):
-            widget.setEnabled(view is not None)
+        for widget in (self.slider, self.plots, self.strip):
+            widget.setVisible(view is not None)
+        for tab in (self.view_tab, self.anchors_tab):
+            tab.setEnabled(view is not None)
         if view:
             self.view_tab.refresh(view)
             self.anchors_tab.refresh(view)

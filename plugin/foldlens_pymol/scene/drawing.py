@@ -8,6 +8,7 @@ import numpy as np
 
 from foldlens.arrays import Array
 from foldlens.runs.conditions import DIFFUSION, Condition, Scores, condition_title
+from foldlens.runs.recovery import counted
 from foldlens.runs.run import Run
 from foldlens.spec.sites import FINAL, describe
 from foldlens_pymol.scene.colouring import Colouring
@@ -75,7 +76,7 @@ def draw(run: Run, layer: str, colouring: Colouring) -> Drawing:
     )
     title = condition_title(name)
     if condition.anchors:
-        title += f", {len(condition.anchors)} anchor{'s' * (len(condition.anchors) > 1)}"
+        title += f", {counted(condition.anchors)}"
     if readout != run.record.readout:
         title += f" ({readout})"
     return Drawing(condition, readout, colouring, title, tuple(frames))

@@ -2,66 +2,77 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from chempy import Atom
 from chempy.models import Indexed
 
-from foldlens.arrays import Array
 from foldlens.runs.figure_requests import Swatch
 from foldlens_pymol.pymol_api import Cmd
-from foldlens_pymol.scene.objects import MARK, check_free, remove
+from foldlens_pymol.scene.objects import MARK, check_free, colour_index, remove
 
-_SCREEN_PIXELS = 2  # a label_relative_mode
-_TEXT_SIZE, _LINE_PIXELS, _MARGIN_PIXELS, _SWATCH_PIXELS, _BAND_PIXELS = 14, 20, 12, 18, 88
+_ON_SCREEN, _CORNER = 1, (-0.97, -0.97, 0)  # a label_relative_mode, and a point in its units
+_BOLD, _TEXT_SIZE, _BAND_SPACES = 7, 12, 22  # OpenGL drops the thin strokes of the regular font
+_OWN_COLOUR, _AGAINST_BACKGROUND = -1, -6  # PyMOL's `default` and `front`
 
 
-def show_legend(
-    cmd: Cmd, name: str, centre: Array, title: str, swatches: Sequence[Swatch], note: str
-) -> None:
+@dataclass(frozen=True)
+class Label:
+    point: tuple[float, ...]
+    text: str
+    colour: int = _AGAINST_BACKGROUND
+
+
+@dataclass(frozen=True)
+class Labels:
+    """One object. Equal ones look the same, so an unchanged one is not loaded again."""
+
+    states: tuple[tuple[Label, ...], ...]
+    settings: dict[str, object]
+
+    def load(self, cmd: Cmd, name: str) -> None:
+        check_free(cmd, [name])
+        remove(cmd, name)
+        for state, labels in enumerate(self.states, start=1):
+            model = Indexed()
+            model.atom = [_atom(number, label) for number, label in enumerate(labels, start=1)]
+            cmd.load_model(model, name, state=state, zoom=0, discrete=1, quiet=1)
+        looks = [[(label.text, label.colour) for label in labels] for labels in self.states]
+        expression = f"label, color = looks[state - 1][resv - 1]; custom = '{MARK}'"
+        cmd.alter(name, expression, space={"looks": looks})
+        cmd.show_as("labels", name)
+        cmd.mask(name)
+        shared = {"label_size": _TEXT_SIZE, "label_color": _OWN_COLOUR, "float_labels": 1}
+        shared["label_font_id"] = _BOLD
+        for setting, value in (shared | self.settings).items():
+            cmd.set(setting, value, name)
+
+
+def legend(centre: tuple[float, ...], title: str, swatches: Sequence[Swatch], note: str) -> Labels:
     """The atoms lie at `centre` only so that they are neither clipped nor in the way of a zoom."""
-    entries = [(note, 0, 0, "front"), (title, 0, 2, "front")]
+    # Each colour needs a label of its own. All start at one corner and are padded into place,
+    # which keeps their spacing whatever the size of the window.
+    labels = [Label(centre, f"{title}\n \n{note}")]
     for index, swatch in enumerate(swatches):
-        entries.append(("■", index * _BAND_PIXELS, 1, swatch.colour.replace("#", "0x")))
-        entries.append((swatch.label, index * _BAND_PIXELS + _SWATCH_PIXELS, 1, "front"))
-    _load(cmd, name, {1: [(centre, text) for text, *_ in entries]})
-    cmd.set("label_relative_mode", _SCREEN_PIXELS, name)
-    cmd.set("label_position", (1, 0, 0), name)
-    for number, (_, x, line, colour) in enumerate(entries, start=1):
-        atom = f"%{name} and resi {number}"
-        point = (_MARGIN_PIXELS + x, _MARGIN_PIXELS + line * _LINE_PIXELS, 0)
-        cmd.set("label_screen_point", point, atom)
-        cmd.set("label_color", colour, atom)
+        indent = " " * (index * _BAND_SPACES)
+        labels.append(Label(centre, f" \n{indent}■\n ", colour_index(swatch.colour)))
+        labels.append(Label(centre, f" \n{indent}    {swatch.label}\n "))
+    settings = {"label_relative_mode": _ON_SCREEN, "label_screen_point": _CORNER}
+    return Labels(
+        (tuple(labels),), {**settings, "label_position": (1, 1, 0), "static_singletons": 1}
+    )
 
 
-def show_captions(
-    cmd: Cmd, name: str, captions: Mapping[int, Sequence[tuple[Array, str]]], drop: float
-) -> None:
-    """By state, texts hung `drop` angstroms below points, so that they follow their structures."""
-    _load(cmd, name, captions)
-    cmd.set("label_position", (0, -drop, 0), name)
-    cmd.set("label_color", "front", name)
+def captions(states: Sequence[Sequence[Label]], drop: float) -> Labels:
+    """Texts hung `drop` angstroms below their points, so that they follow their structures."""
+    settings = {"label_position": (0, -drop, 0), "label_multiline_justification": 0}
+    return Labels(tuple(map(tuple, states)), settings)
 
 
-def _load(cmd: Cmd, name: str, states: Mapping[int, Sequence[tuple[Array, str]]]) -> None:
-    check_free(cmd, [name])
-    remove(cmd, name)
-    for state, labels in states.items():
-        model = Indexed()
-        model.atom = [_atom(number, point) for number, (point, _) in enumerate(labels, start=1)]
-        cmd.load_model(model, name, state=state, zoom=0, discrete=1, quiet=1)
-    texts = {state: [text for _, text in labels] for state, labels in states.items()}
-    expression = f"label = texts[state][resv - 1]; custom = '{MARK}'"
-    cmd.alter(name, expression, space={"texts": texts})
-    cmd.show_as("labels", name)
-    cmd.set("label_size", _TEXT_SIZE, name)
-    cmd.set("float_labels", 1, name)
-    cmd.mask(name)
-
-
-def _atom(number: int, point: Array) -> Any:
+def _atom(number: int, label: Label) -> Any:
     atom = Atom()
     atom.name, atom.symbol, atom.resn, atom.hetatm = "PS1", "PS", "PSD", 1
-    atom.resi, atom.coord = str(number), point.tolist()
+    atom.resi, atom.coord = str(number), list(label.point)
     return atom

@@ -33,7 +33,8 @@ class Shoot:
 
     def render(self, sites: Sequence[str], report: Callable[[float], None]) -> list[list[Tile]]:
         """A row for each drawing, and a column for each site."""
-        colouring, rows = self.drawings[0].colouring, []
+        colouring = self.drawings[0].colouring
+        rows: list[list[Tile]] = []
         with pymol2.PyMOL() as studio:
             cmd = studio.cmd
             cmd.bg_color("white")
@@ -46,7 +47,8 @@ class Shoot:
                 ]
                 states.mark_anchors(cmd, "subject", anchors)
                 self._aim(cmd, sites)
-                frames, tiles = {frame.site: frame for frame in drawing.frames}, []
+                frames = {frame.site: frame for frame in drawing.frames}
+                tiles: list[Tile] = []
                 for site in sites:
                     report((len(rows) + len(tiles) / len(sites)) / len(self.drawings))
                     caption = "not read"
@@ -88,7 +90,8 @@ class Shoot:
 
     def _aim(self, cmd: Cmd, sites: Sequence[str]) -> None:
         frames = (frame for drawing in self.drawings for frame in drawing.frames)
-        seen = np.concatenate([f.positions for f in frames if f.site in sites]) @ self.rotation
+        points = [frame.positions for frame in frames if frame.site in sites]
+        seen = np.concatenate([*points, self.drawings[0].frames[-1].positions]) @ self.rotation
         low, high = seen.min(axis=0), seen.max(axis=0)
         half, depth = (high - low)[:2].max() / 2 + _MARGIN, (high - low)[2] / 2 + _MARGIN
         field = cmd.get_setting_float("field_of_view")

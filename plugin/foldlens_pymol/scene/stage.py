@@ -6,19 +6,19 @@ from collections import defaultdict
 
 import numpy as np
 
-from foldlens.arrays import Array
 from foldlens.runs.conditions import PATCHED
 from foldlens.spec.sites import describe
 from foldlens_pymol.pymol_api import Cmd
 from foldlens_pymol.scene import states
+from foldlens_pymol.scene.camera import extent, offset_of
 from foldlens_pymol.scene.drawing import layers, shown_tm, shown_tm_title
-from foldlens_pymol.scene.labels import show_captions, show_legend
+from foldlens_pymol.scene.labels import Label, Labels, captions, legend
 from foldlens_pymol.scene.objects import check_free, is_ours, remove
 from foldlens_pymol.view import SIDE_BY_SIDE, UNEDITED, View
 
 LABEL_SUFFIXES = ("legend", "captions")
 
-_MARGIN = 3.0
+_THIN = {"cartoon_loop_radius": 0.11, "cartoon_oval_length": 0.55, "cartoon_rect_length": 0.55}
 
 
 def check_names(cmd: Cmd, name: str) -> None:
@@ -26,7 +26,7 @@ def check_names(cmd: Cmd, name: str) -> None:
 
 
 def present(cmd: Cmd, view: View) -> None:
-    """Load what is new, and repaint what has changed. A control is loaded once it is shown."""
+    """Load what is new, and repaint what has changed. An object is loaded once it is shown."""
     wanted = _wanted(view)
     for layer in [layer for layer in view.loaded if layer not in wanted]:
         remove(cmd, view.object_name(layer))
@@ -38,6 +38,14 @@ def present(cmd: Cmd, view: View) -> None:
     _label(cmd, view)
 
 
+def load_other_readouts(cmd: Cmd, view: View) -> None:
+    """The shown conditions' further readouts, as objects that start hidden."""
+    for layer, (condition, _) in layers(view.run).items():
+        if condition in view.shown and layer not in view.loaded:
+            _load(cmd, view, layer)
+            cmd.disable(view.object_name(layer))
+
+
 def is_current(view: View) -> bool:
     """Whether the objects already show the run's results."""
     wanted = _wanted(view)
@@ -46,11 +54,7 @@ def is_current(view: View) -> bool:
 
 
 def _wanted(view: View) -> list[str]:
-    return [
-        layer
-        for layer, (condition, _) in layers(view.run).items()
-        if condition in (*UNEDITED, PATCHED) or layer in (*view.shown, *view.loaded)
-    ]
+    return [layer for layer in layers(view.run) if layer in (*view.shown, *view.loaded)]
 
 
 def _mark_anchors(cmd: Cmd, view: View) -> None:
@@ -64,58 +68,47 @@ def _mark_anchors(cmd: Cmd, view: View) -> None:
 
 def _arrange(cmd: Cmd, view: View) -> None:
     """Show the chosen objects. Side by side, they are shifted for display by their matrices."""
-    across = np.array(cmd.get_view()[:9]).reshape(3, 3)[:, 0]
-    shown, radius = view.shown, extent(view)[1]
-    spacing = 2 * radius * (view.choices.layout == SIDE_BY_SIDE)
+    shown, choices = view.shown, view.choices
+    step = 2 * extent(view)[1] * np.array(choices.across) * (choices.layout == SIDE_BY_SIDE)
     for layer in view.loaded:
-        name = view.object_name(layer)
+        name, matrix = view.object_name(layer), np.eye(4)
         if layer in shown:
+            matrix[:3, 3] = step * shown.index(layer)
             cmd.enable(name)
         else:
             cmd.disable(name)
-        matrix = np.eye(4)
-        matrix[:3, 3] = across * spacing * (shown.index(layer) if layer in shown else 0)
         cmd.set_object_ttt(name, matrix.ravel().tolist())
-        faded = not spacing and len(shown) > 1 and layer != shown[0]
-        cmd.set("cartoon_transparency", 0.5 * faded, name)
+        # Thinner, not fainter: transparency would shift the colours away from the legend's.
+        thin = choices.layout != SIDE_BY_SIDE and layer in shown[1:]
+        for setting, value in _THIN.items():
+            if thin != np.isclose(cmd.get_setting_float(setting, name), value):
+                if thin:
+                    cmd.set(setting, value, name)
+                else:
+                    cmd.unset(setting, name)
 
 
-def frame_camera(cmd: Cmd, view: View, orient: bool = False) -> None:
-    """Fit the shown structures and their captions into the viewer."""
-    centre, radius = extent(view)
-    rotation = np.array(cmd.get_view()[:9]).reshape(3, 3)
-    if orient:
-        target = view.choices.colouring.target(view.run)
-        _, _, axes = np.linalg.svd(target[~np.isnan(target[:, 0])] - centre, full_matrices=False)
-        rotation = np.column_stack([axes[1], axes[0], np.cross(axes[1], axes[0])])
-        cmd.set_view([*rotation.ravel(), *cmd.get_view()[9:]])
-        present(cmd, view)
-    offsets = np.array([_offset(cmd, view, layer) for layer in view.shown])
-    width, height = cmd.get_viewport(output=0)
-    half_width = radius + np.linalg.norm(offsets[-1]) / 2
-    half_height = max(1.6 * radius, 1.05 * half_width * height / width)
-    middle = centre + offsets.mean(axis=0) - 0.4 * radius * rotation[:, 1]
-    distance = half_height / np.tan(np.radians(cmd.get_setting_float("field_of_view")) / 2)
-    slab = (distance - 2 * half_width, distance + 3 * half_width)
-    cmd.set_view([*rotation.ravel(), 0, 0, -distance, *middle, *slab, cmd.get_view()[17]])
+def enabled_layers(cmd: Cmd, view: View) -> tuple[str, ...]:
+    """The chosen layers, as the user has changed them in PyMOL's own list of objects."""
+    enabled = set(cmd.get_names("objects", enabled_only=1))
+    on = [layer for layer in view.loaded if view.object_name(layer) in enabled]
+    kept = [layer for layer in view.choices.shown if layer in on or layer not in view.loaded]
+    return tuple(dict.fromkeys([*kept, *on])) if on else view.choices.shown
 
 
 def hide(cmd: Cmd, view: View) -> None:
-    for name in object_names(view):
+    for name in _object_names(view):
         if is_ours(cmd, name):
             cmd.disable(name)
 
 
-def object_names(view: View) -> list[str]:
+def clear(cmd: Cmd, view: View) -> None:
+    for name in _object_names(view):
+        remove(cmd, name)
+
+
+def _object_names(view: View) -> list[str]:
     return [*view.structure_names, *map(view.object_name, LABEL_SUFFIXES)]
-
-
-def extent(view: View) -> tuple[Array, float]:
-    """The centre of what states are superposed on, and a radius that holds most of the fold."""
-    alpha = view.run.standard.alpha
-    distances = np.linalg.norm(alpha - alpha.mean(axis=0), axis=1)
-    centre = np.nanmean(view.choices.colouring.target(view.run), axis=0)
-    return centre, float(np.percentile(distances, 95)) + _MARGIN
 
 
 def _load(cmd: Cmd, view: View, layer: str) -> None:
@@ -123,38 +116,42 @@ def _load(cmd: Cmd, view: View, layer: str) -> None:
     if not (old and old.condition is drawing.condition and is_ours(cmd, name)):
         states.build(cmd, name, view.run, drawing)
     elif old is not drawing:
-        states.move(cmd, name, drawing)
+        states.move(cmd, name, view.run, drawing)
         states.paint(cmd, name, view.run, drawing)
     view.loaded[layer] = drawing
 
 
-def _offset(cmd: Cmd, view: View, layer: str) -> Array:
-    matrix = cmd.get_object_ttt(view.object_name(layer))
-    return np.array(matrix[3:12:4] if matrix else (0.0, 0.0, 0.0))
-
-
 def _label(cmd: Cmd, view: View) -> None:
+    for suffix, wanted in zip(LABEL_SUFFIXES, (_legend(view), _captions(cmd, view))):
+        name = view.object_name(suffix)
+        if view.labels.get(suffix) != wanted or not is_ours(cmd, name):
+            wanted.load(cmd, name)
+            view.labels[suffix] = wanted
+        cmd.enable(name)
+
+
+def _legend(view: View) -> Labels:
     run, colouring = view.run, view.choices.colouring
-    centre, radius = extent(view)
-    lines: dict[int, dict[tuple[float, ...], list[str]]] = defaultdict(lambda: defaultdict(list))
-    side_by_side = view.choices.layout == SIDE_BY_SIDE
-    for layer in view.shown:
-        drawing, offset = view.drawing(layer), tuple(_offset(cmd, view, layer))
-        stale = drawing.condition.name == PATCHED and drawing.condition.anchors != view.anchors
-        title = f"{drawing.title} (the earlier set)" if stale else drawing.title
-        frames = {frame.site: frame for frame in drawing.frames}
-        for state, site in enumerate(run.sites, start=1):
-            frame = frames.get(site)
-            score = f"TM {shown_tm(run, colouring, frame.scores):.2f}" if frame else "not read"
-            parts = (title, f"{describe(site)}, {score}")
-            lines[state][offset].append(("\n" if side_by_side else ": ").join(parts))
-    captions = {
-        state: [(centre + offset, "\n".join(texts)) for offset, texts in by_offset.items()]
-        for state, by_offset in lines.items()
-    }
-    show_captions(cmd, view.object_name("captions"), captions, drop=1.25 * radius)
     readouts = dict.fromkeys(view.drawing(layer).readout for layer in view.shown)
-    note = f"Model {run.record.model}, {' and '.join(readouts)} readouts. "
-    note += shown_tm_title(run, colouring)
-    legend = view.object_name("legend")
-    show_legend(cmd, legend, centre, colouring.title(run), colouring.swatches(), note)
+    note = f"Model {run.record.model}, {' and '.join(readouts)}. {shown_tm_title(run, colouring)}"
+    return legend(tuple(extent(view)[0]), colouring.title(run), colouring.swatches(), note)
+
+
+def _captions(cmd: Cmd, view: View) -> Labels:
+    """Under each structure; or in one list, if they are overlaid."""
+    run, (centre, radius) = view.run, extent(view)
+    joint = "\n" if view.choices.layout == SIDE_BY_SIDE else ": "
+    texts: list[dict[tuple[float, ...], list[str]]] = [defaultdict(list) for _ in run.sites]
+    for layer in view.shown:
+        drawing, point = view.drawing(layer), centre + offset_of(cmd, view.object_name(layer))
+        stale = drawing.condition.name == PATCHED and drawing.condition.anchors != view.anchors
+        title = "patched, earlier anchors" if stale else drawing.title
+        scores = {
+            frame.site: f"TM {shown_tm(run, drawing.colouring, frame.scores):.2f}"
+            for frame in drawing.frames
+        }
+        for by_point, site in zip(texts, run.sites):
+            text = f"{title}{joint}{describe(site)}, {scores.get(site, 'not read')}"
+            by_point[tuple(point)].append(text)
+    labels = [[Label(point, "\n".join(lines)) for point, lines in state.items()] for state in texts]
+    return captions(labels, drop=1.3 * radius)

@@ -36,11 +36,14 @@ def build(cmd: Cmd, name: str, run: Run, drawing: Drawing) -> None:
     backbone = _model(residues, *backbone_atoms(len(residues)), bonds, run.standard.backbone)
     draft = cmd.get_unused_name("_foldlens_draft")
     try:
-        cmd.load_model(backbone, draft, state=frames[0].state, zoom=0, discrete=0, quiet=1)
-        cmd.alter(draft, f"custom = '{MARK}'")
-        for frame in frames:
-            cmd.load_coordset(frame.positions, draft, frame.state)
-        cmd.create(name, draft, 0, 0, discrete=1, zoom=0)
+        cmd.load_model(backbone, draft, state=1, zoom=0, discrete=0, quiet=1)
+        for number, frame in enumerate(frames, start=1):
+            cmd.load_coordset(frame.positions, draft, number)
+        if frames[-1].state == len(frames):
+            cmd.create(name, draft, 0, 0, discrete=1, zoom=0)
+        else:  # the sites that were not read stay empty
+            for number, frame in enumerate(frames, start=1):
+                cmd.create(name, draft, number, frame.state, discrete=1, zoom=0)
     finally:
         cmd.delete(draft)
     if final := drawing.condition.prediction:
@@ -74,10 +77,17 @@ def paint(cmd: Cmd, name: str, run: Run, drawing: Drawing) -> None:
     cmd.rebuild(name)
 
 
-def move(cmd: Cmd, name: str, drawing: Drawing) -> None:
+def move(cmd: Cmd, name: str, run: Run, drawing: Drawing) -> None:
     """Give an object the drawing's coordinates, and keep what the user has made of its looks."""
-    positions = {frame.state: frame.positions.tolist() for frame in drawing.frames}
-    cmd.alter_state(0, name, "x, y, z = positions[state][ID - 1]", space={"positions": positions})
+    residues, final, positions = run.record.residues, drawing.condition.prediction, {}
+    for frame in drawing.frames:
+        tokens, names = backbone_atoms(len(residues))
+        if final and frame.site == FINAL:
+            tokens, names = final.atom_tokens, final.atom_names
+        atoms = zip((residues[token].label for token in tokens), names.tolist())
+        positions[frame.state] = dict(zip(atoms, frame.positions.tolist()))
+    expression = "x, y, z = positions[state][resi, name]"
+    cmd.alter_state(0, name, expression, space={"positions": positions})
 
 
 def mark_anchors(cmd: Cmd, name: str, labels: Sequence[str]) -> None:
@@ -93,15 +103,9 @@ def _model(
 ) -> Any:
     model = Indexed()
     atoms = zip(tokens.tolist(), names.tolist(), positions.reshape(-1, 3).tolist())
-    for serial, (token, name, position) in enumerate(atoms, start=1):
+    for token, name, position in atoms:
         atom, residue = Atom(), residues[token]
-        atom.id, atom.name, atom.symbol, atom.coord, atom.hetatm = (
-            serial,
-            name,
-            name[0],
-            position,
-            0,
-        )
+        atom.name, atom.symbol, atom.coord, atom.hetatm = name, name[0], position, 0
         atom.chain, atom.resi, atom.resn = residue.chain, residue.label, residue.name
         model.atom.append(atom)
     for pair in bonds.tolist():
