@@ -67,15 +67,9 @@ def measure(folder, residues, model):
     shell, peak = watched(
         "trace", source, "--model", model, "--out", f"shell{residues}", folder=folder
     )
-    weights = sum(parameter.nbytes for parameter in job.loaded.network.parameters())
-    forecast = (
-        seconds(job.baseline_work, job.loaded.device),
-        (weights + job.cost.memory(1024)) / 1e9,
-    )
+    forecast = f"{seconds(job.baseline_work, job.loaded.device):.0f} s"
     ratios = " | ".join(f"{total / bare:.2f}" for total in (python, pymol, shell))
-    print(
-        f"| {residues} | {bare:.1f} s | {ratios} | {peak:.1f} GB | {forecast[0]:.0f} s, {forecast[1]:.1f} GB |"
-    )
+    print(f"| {residues} | {bare:.1f} s | {ratios} | {peak:.1f} GB | {forecast} |")
 
 
 def main():
@@ -90,7 +84,9 @@ def main():
         )
         model = str(write_random_model(folder / "full.bin.zst", FULL)) if arguments.full else "mini"
         timed(foldlens_pymol.call, "foldlens_trace", "MKWVTFISLL", model=model)  # starts the worker
-        print("| residues | bare passes | Python | PyMOL | shell | shell's peak | forecast |")
+        print(
+            "| residues | bare passes | Python | PyMOL | shell | shell's peak | panel's forecast |"
+        )
         for residues in arguments.residues:
             measure(folder, residues, model)
 

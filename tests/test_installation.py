@@ -74,7 +74,7 @@ def test_the_demo_runs_from(package, sources, tmp_path):
     [Path(sys.executable).with_name("pymol"), Path("/usr/bin/pymol")],
     ids=["wheel", "system"],
 )
-def test_the_installer_registers_with_the_users_pymol_and_leaves_again(pymol, tmp_path):
+def test_the_installer_registers_with_the_users_pymol_and_leaves_again(pymol, alignment, tmp_path):
     if not pymol.exists():
         pytest.skip(f"needs a PyMOL at {pymol}")
     home = tmp_path / "a data folder"
@@ -96,8 +96,13 @@ def test_the_installer_registers_with_the_users_pymol_and_leaves_again(pymol, tm
         return run(pymol, "-cqy", tmp_path / "script.pml", env=plain, cwd=tmp_path)
 
     assert "foldlens is installed" in run(*installer, env=environment)
+    shutil.copy(alignment, tmp_path / "p.a3m")
     output = in_pymol(
-        "foldlens_trace MKWVTFISLLHGAYCRPNEDQ", "print(sys.modules['foldlens'].__file__)"
+        "foldlens_trace p.a3m, layout=side, diffusion=3",
+        "foldlens_patch p, p_msa and resi 5-12, controls=0",
+        "foldlens_color p, lddt, fit=1-30",
+        "/assert cmd.count_atoms('p_patched and rep spheres') == 8 * 19",
+        "print(sys.modules['foldlens'].__file__)",
     )
     assert str(home / "plugin") in output and len(list(home.glob("runs/*/run.json"))) == 1
 

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 PROJECT = Path(__file__).parents[1]
+PYMOL = [sys.executable, "-m", "pymol"]
 
 
 @contextmanager
@@ -38,7 +39,7 @@ def run_in_window(function, folder, timeout=240):
     )
     with virtual_screen() as environment:
         result = subprocess.run(
-            [sys.executable, "-m", "pymol", "-q", script],
+            [*PYMOL, "-q", script],
             env={**environment, "HOME": str(folder)},
             cwd=folder,
             stdout=subprocess.PIPE,

@@ -71,6 +71,13 @@ def test_only_the_no_msa_run_has_its_own_family():
         )
 
 
+def test_a_probe_file_of_format_1_opens_whole(request):
+    """The file is never regenerated: it stands for what users have stored."""
+    probes = read_probes(request.path.parents[1] / "stored_formats/probes_1.npz")
+    assert (probes.names, probes.sites[-1]) == (("first", "second"), "15")
+    assert probes.for_condition("no_msa")["15"].shape == (129,)
+
+
 def test_runs_are_marked_by_homology_and_length():
     probes = find_probes(find_model("mini"), None)
     marks, notices = assess(probes, parsed(chey(200)))

@@ -9,6 +9,7 @@ from foldlens.experiments.yardstick import Yardstick
 from foldlens.inputs.chemistry import Topology
 from foldlens.runs.conditions import Condition, condition_title
 from foldlens.runtime.cost import seconds
+from foldlens.runtime.device import used_memory
 from foldlens.runtime.runner import Runner
 from foldlens.spec.requests import Notice, Preview, PreviewRequest, TraceRequest
 
@@ -22,8 +23,7 @@ def preview(request: PreviewRequest, bench: Bench, emit: Emit) -> None:
     job = prepare(request.protein, request.options, bench)
     record, device = job.record, job.loaded.device
     job.cost.check_memory(record.input.depth, device)
-    weights = sum(parameter.nbytes for parameter in job.loaded.network.parameters())
-    memory = weights + job.cost.memory(record.input.depth)
+    memory = used_memory(device) + job.cost.memory(record.input.depth)
     for notice in record.notices:
         emit(Notice(notice))
     time = seconds(job.baseline_work, device)

@@ -35,9 +35,12 @@ class Model:
 def catalogue() -> list[Model]:
     """The models known by name, best first."""
     full = Model("alphafold3", data_home() / "models" / "af3.bin.zst")
+    # The caveat is stored in runs, which are shared, so it does not name the user's home folder.
+    inside = full.path.is_relative_to(Path.home())
+    place = "~" / full.path.relative_to(Path.home()) if inside else full.path
     caveat = (
         "Model mini is a small teaching network, not AlphaFold 3; for the full model, get "
-        f"AlphaFold 3's weights from Google DeepMind and save them as {full.path}."
+        f"AlphaFold 3's weights from Google DeepMind and save them as {place}."
     )
     bundled = Path(__file__).with_name("mini") / "mini.bin.zst"
     return [full, Model("mini", bundled, steps=50, longest_unasked=250, caveat=caveat)]

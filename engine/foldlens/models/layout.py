@@ -324,7 +324,8 @@ def _denoiser(denoiser: Denoiser) -> Slots:
         ),
     }
     for (norm, linear), projection in projections.items():
-        yield from _layers(DIFFUSION, **{norm: projection.norm, linear: projection.linear})
+        yield from _layer(DIFFUSION + norm, projection.norm)
+        yield from _layer(DIFFUSION + linear, projection.linear)
     tracks = {"pair": denoiser.pair_transitions, "single": denoiser.single_transitions}
     for track, transitions in tracks.items():
         for number, transition in enumerate(transitions):

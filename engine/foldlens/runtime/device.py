@@ -25,12 +25,19 @@ def trunk_precision(device: torch.device) -> torch.dtype:
     return torch.bfloat16 if lowered else torch.float32
 
 
+def used_memory(device: torch.device) -> int:
+    """Bytes that this process holds on the device."""
+    if device.type == "cuda":
+        return torch.cuda.memory_allocated(device)
+    return psutil.Process().memory_info().rss
+
+
 def free_memory(device: torch.device) -> int:
     """Bytes, counting the limits of a container or a batch job."""
     if device.type == "cuda":
         idle = torch.cuda.memory_reserved(device) - torch.cuda.memory_allocated(device)
         return torch.cuda.mem_get_info(device)[0] + idle
-    used = psutil.Process().memory_info().rss
+    used = used_memory(device)
     return min([psutil.virtual_memory().available, *(limit - used for limit in _group_limits())])
 
 

@@ -53,7 +53,7 @@ class ViewTab(QtWidgets.QWidget):
             targets["reference"] = record.reference.structure.name
         chosen: str | None = "reference" if colouring.against else "prediction"
         if colouring.against and colouring.against != record.reference:
-            targets[chosen := None] = colouring.against.structure.name
+            chosen, targets[None] = None, colouring.against.structure.name
         self._against.offer(targets)
         self._against.choose(chosen)
         if not self._fit.hasFocus():

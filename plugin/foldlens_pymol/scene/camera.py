@@ -6,7 +6,7 @@ import numpy as np
 
 from foldlens.arrays import Array
 from foldlens_pymol.pymol_api import Cmd
-from foldlens_pymol.view import View
+from foldlens_pymol.view import SIDE_BY_SIDE, View
 
 _MARGIN = 3.0
 
@@ -24,10 +24,11 @@ def extent(view: View) -> tuple[Array, float]:
     return centre, float(np.percentile(distances, 95)) + _MARGIN
 
 
-def offset_of(cmd: Cmd, name: str) -> Array:
-    """How far an object is shifted for display."""
-    matrix = cmd.get_object_ttt(name)
-    return np.array(matrix[3:12:4] if matrix else (0.0, 0.0, 0.0))
+def offset_of(view: View, layer: str) -> Array:
+    """How far a layer's object is shifted for display."""
+    if view.choices.layout != SIDE_BY_SIDE or layer not in view.shown:
+        return np.zeros(3)
+    return 2 * extent(view)[1] * view.shown.index(layer) * np.array(view.choices.across)
 
 
 def orient(cmd: Cmd, view: View) -> None:
@@ -47,7 +48,7 @@ def line_up(cmd: Cmd, view: View) -> None:
 def frame(cmd: Cmd, view: View) -> None:
     """Fit the shown structures into the viewer, with room for the captions and the legend."""
     (centre, radius), rotation = extent(view), rotation_of(cmd)
-    offsets = np.array([offset_of(cmd, view.object_name(layer)) for layer in view.shown])
+    offsets = np.array([offset_of(view, layer) for layer in view.shown])
     width, height = cmd.get_viewport(output=0)
     half_width = radius + np.linalg.norm(offsets[-1]) / 2
     half_height = max(1.8 * radius, 1.05 * half_width * height / width)

@@ -69,14 +69,10 @@ def _mark_anchors(cmd: Cmd, view: View) -> None:
 def _arrange(cmd: Cmd, view: View) -> None:
     """Show the chosen objects. Side by side, they are shifted for display by their matrices."""
     shown, choices = view.shown, view.choices
-    step = 2 * extent(view)[1] * np.array(choices.across) * (choices.layout == SIDE_BY_SIDE)
     for layer in view.loaded:
         name, matrix = view.object_name(layer), np.eye(4)
-        if layer in shown:
-            matrix[:3, 3] = step * shown.index(layer)
-            cmd.enable(name)
-        else:
-            cmd.disable(name)
+        matrix[:3, 3] = offset_of(view, layer)
+        (cmd.enable if layer in shown else cmd.disable)(name)
         cmd.set_object_ttt(name, matrix.ravel().tolist())
         # Thinner, not fainter: transparency would shift the colours away from the legend's.
         thin = choices.layout != SIDE_BY_SIDE and layer in shown[1:]
@@ -122,7 +118,7 @@ def _load(cmd: Cmd, view: View, layer: str) -> None:
 
 
 def _label(cmd: Cmd, view: View) -> None:
-    for suffix, wanted in zip(LABEL_SUFFIXES, (_legend(view), _captions(cmd, view))):
+    for suffix, wanted in zip(LABEL_SUFFIXES, (_legend(view), _captions(view))):
         name = view.object_name(suffix)
         if view.labels.get(suffix) != wanted or not is_ours(cmd, name):
             wanted.load(cmd, name)
@@ -137,13 +133,13 @@ def _legend(view: View) -> Labels:
     return legend(tuple(extent(view)[0]), colouring.title(run), colouring.swatches(), note)
 
 
-def _captions(cmd: Cmd, view: View) -> Labels:
+def _captions(view: View) -> Labels:
     """Under each structure; or in one list, if they are overlaid."""
     run, (centre, radius) = view.run, extent(view)
     joint = "\n" if view.choices.layout == SIDE_BY_SIDE else ": "
     texts: list[dict[tuple[float, ...], list[str]]] = [defaultdict(list) for _ in run.sites]
     for layer in view.shown:
-        drawing, point = view.drawing(layer), centre + offset_of(cmd, view.object_name(layer))
+        drawing, point = view.drawing(layer), centre + offset_of(view, layer)
         stale = drawing.condition.name == PATCHED and drawing.condition.anchors != view.anchors
         title = "patched, earlier anchors" if stale else drawing.title
         scores = {

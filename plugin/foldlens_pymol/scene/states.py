@@ -35,7 +35,9 @@ def build(cmd: Cmd, name: str, run: Run, drawing: Drawing) -> None:
     # The topology is classified once, from a well-formed state, and the others share it.
     backbone = _model(residues, *backbone_atoms(len(residues)), bonds, run.standard.backbone)
     draft = cmd.get_unused_name("_foldlens_draft")
+    cmd.feedback("push")
     try:
+        cmd.feedback("disable", "executive objectmolecule", "actions")  # PyMOL 2 reports each state
         cmd.load_model(backbone, draft, state=1, zoom=0, discrete=0, quiet=1)
         for number, frame in enumerate(frames, start=1):
             cmd.load_coordset(frame.positions, draft, number)
@@ -45,6 +47,7 @@ def build(cmd: Cmd, name: str, run: Run, drawing: Drawing) -> None:
             for number, frame in enumerate(frames, start=1):
                 cmd.create(name, draft, number, frame.state, discrete=1, zoom=0)
     finally:
+        cmd.feedback("pop")
         cmd.delete(draft)
     if final := drawing.condition.prediction:
         last = drawing.frames[-1]
