@@ -71,10 +71,19 @@ class Installation:
         self.environment = self.python.parents[1]
         self.plugins = self.home / "plugin"
         self.loader = self.plugins / "foldlens_plugin" / "__init__.py"
-        found = shutil.which(pymol or "pymol")
-        if pymol and not found:
-            raise InstallError(f"{pymol} is not a program; give the path of PyMOL's executable.")
-        self.users_pymol = found if found and self.environment not in Path(found).parents else None
+        self.users_pymol = self._find_pymol(pymol)
+
+    def _find_pymol(self, named: str | None) -> str | None:
+        found = shutil.which(named or "pymol")
+        if found and self.environment in Path(found).parents:
+            return None
+        if found and subprocess.run([found, "-ckq"], capture_output=True).returncode == 0:
+            return found
+        if named:
+            raise InstallError(f"{named} does not start; give the path of a working PyMOL.")
+        if found:  # Debian's, for one, fails while another Python comes first on the PATH
+            print(f"{found} does not start, so foldlens uses a PyMOL of its own.")
+        return None
 
     @property
     def pymol(self) -> list[str]:

@@ -112,6 +112,16 @@ def test_the_installer_registers_with_the_users_pymol_and_leaves_again(pymol, al
     in_pymol("/assert 'foldlens_trace' not in cmd.keyword")
 
 
+def test_the_installer_passes_over_a_pymol_that_does_not_start(tmp_path):
+    (broken := tmp_path / "pymol").write_text("#!/bin/sh\nexit 1\n")
+    broken.chmod(0o755)
+    environment = {**os.environ, "FOLDLENS_HOME": str(tmp_path), "PATH": str(tmp_path)}
+    command = [sys.executable, PROJECT / "install.py", "--uninstall"]
+    assert "a PyMOL of its own" in run(*command, env=environment)
+    named = subprocess.run([*command, "--pymol", broken], env=environment, capture_output=True)
+    assert named.returncode == 1 and b"does not start" in named.stderr
+
+
 def test_the_installer_leaves_a_folder_that_is_not_its_own(tmp_path):
     (tmp_path / "engine").mkdir()
     (tmp_path / "engine/mine.txt").touch()

@@ -45,6 +45,7 @@ def test_inspect_loads_no_model(alignment):
         ("trace", "missing.a3m", "--out", "run"),
         ("trace", "missing.a3m"),
         ("probes", "fit", "nowhere"),
+        ("probes", "fit", "nowhere", "--out", "/dev/null/probes.npz"),
         ("inspect", "."),
     ],
 )

@@ -5,6 +5,7 @@ from pymol import setting
 from foldlens import FoldlensError
 from foldlens.analysis.agreement import residue_lddt
 from foldlens.analysis.distances import distance_matrix
+from foldlens.inputs.structures import read_structure
 from tests.plugin.scene_reading import alphas, colours, labels
 from tests.samples import chey
 
@@ -198,3 +199,14 @@ def test_a_sequence_or_a_loaded_chain_can_be_traced(cmd, workspace, structure):
     numbers = list(alphas(cmd, "crystal_no_msa", 3, "chain + resi"))
     assert numbers == [f"Q{n}" for n in (*range(-7, 5), "4A", *range(6, 13))]
     assert "sequence_no_msa" not in cmd.get_names(enabled_only=1)
+
+
+@pytest.mark.parametrize("file", ["1A8O.cif", "1A8O.pdb", "1GBT.cif", "1LCD.cif", "5yiu.pdb"])
+def test_pymol_and_the_shell_read_a_real_structure_alike(cmd, shared, file):
+    """Selenomethionine, insertion codes, a calcium ion, DNA and several models."""
+    from foldlens_pymol.residues import structure_of
+
+    cmd.load(shared / "wild" / file, "crystal")
+    ours, theirs = structure_of(cmd, "crystal"), read_structure(shared / "wild" / file)
+    assert ours.residues == theirs.residues
+    assert np.allclose([ours.alpha, ours.beta], [theirs.alpha, theirs.beta], atol=1e-3)

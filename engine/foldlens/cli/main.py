@@ -11,7 +11,7 @@ from importlib import import_module
 from typing import Any, NoReturn
 
 import foldlens
-from foldlens.spec.errors import FoldlensError
+from foldlens.spec.errors import FoldlensError, from_system
 from foldlens.spec.options import ModelOptions, PatchOptions, TraceOptions
 
 _INTERRUPTED = 130
@@ -84,6 +84,8 @@ def main(argv: Sequence[str] | None = None) -> None:
         getattr(import_module(f"foldlens.{module}"), function)(**arguments)
     except FoldlensError as error:
         sys.exit(f"foldlens: {error}")
+    except OSError as error:
+        sys.exit(f"foldlens: {from_system(error)}")
     except ModuleNotFoundError as error:
         sys.exit(f"foldlens: {error.name} is not installed; install foldlens with its [all] extra.")
     except KeyboardInterrupt:

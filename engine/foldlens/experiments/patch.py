@@ -28,7 +28,7 @@ def patch(request: PatchRequest, bench: Bench, emit: Emit) -> None:
     record, length = job.record, len(job.record.residues)
     count = count_anchors(options, record)
 
-    work = (2 + options.controls) * job.continuation_work + job.diffusion_work
+    work = (1 + options.controls) * job.continuation_work + job.cost.blocks + job.diffusion_work
     work += confirmation_work(job, options.confirm) + job.baseline_work * (
         not is_cached(job, bench)
     )
@@ -70,7 +70,10 @@ class _Patcher:
             self.emit(condition)
             readouts = condition.readouts | reading.diffusion_readouts(self.yardstick)
             condition = replace(condition, readouts=readouts)
-        condition = replace(condition, prediction=self.yardstick.prediction(reading.predict()))
+        if name == ZERO_ANCHORS:  # the no-MSA pass itself, which differs only in its probes
+            condition = replace(condition, prediction=self.baseline.conditions[NO_MSA].final)
+        else:
+            condition = replace(condition, prediction=self.yardstick.prediction(reading.predict()))
         self.emit(condition)
         return condition
 

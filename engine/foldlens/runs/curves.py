@@ -18,7 +18,7 @@ from foldlens.runs.run import Run
 from foldlens.spec.sites import FINAL
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers, on light and dark grounds.
-_COLOURS = {MSA: "#1f8ad0", NO_MSA: "#e69f00", PATCHED: "#cc5fa0", ZERO_ANCHORS: "#009e73"}
+_COLOURS = {ZERO_ANCHORS: "#009e73", PATCHED: "#cc5fa0", NO_MSA: "#e69f00", MSA: "#1f8ad0"}
 _CONTROL_COLOUR = "#999999"
 _DASHES = {PROBE: (), DIFFUSION: (4.0, 2.0), DISTOGRAM: (1.0, 2.0)}
 
@@ -51,12 +51,15 @@ def metrics_of(run: Run) -> dict[str, str]:
 def curves(run: Run, metric: str) -> list[Curve]:
     """Controls come first, so that they are drawn underneath."""
     found = []
-    for name in sorted(run.conditions, key=_COLOURS.__contains__):
+    named = [name for name in _COLOURS if name in run.conditions]
+    for name in (*(name for name in run.conditions if name not in named), *named):
         final = run.scores(name, DIFFUSION).get(FINAL)
         for readout, trajectory in run.conditions[name].readouts.items():
             label = condition_title(name) if name in _COLOURS else "random sets"
             values = zip(trajectory.sites, (getattr(s, metric) for s in trajectory.scores))
             primary = readout == run.record.readout
+            if not primary and name not in (MSA, NO_MSA, PATCHED):
+                continue
             found.append(
                 Curve(
                     label if primary else f"{label}, {readout}",

@@ -14,7 +14,7 @@ import foldlens
 from foldlens.client.frames import GREETING, Cancel, Done, Failed, Message, read_frame, write_frame
 from foldlens.runs.figure_requests import MovieRequest, PlotsRequest, StripRequest
 from foldlens.runs.run import Event
-from foldlens.spec.errors import CancelledError, FoldlensError
+from foldlens.spec.errors import CancelledError, FoldlensError, from_system
 from foldlens.spec.requests import PatchRequest, PreviewRequest, Progress, TraceRequest
 
 if TYPE_CHECKING:
@@ -80,6 +80,8 @@ class _Worker:
             self._perform(request, emit)
         except FoldlensError as error:
             return Failed(str(error), cancelled=isinstance(error, CancelledError))
+        except OSError as error:
+            return Failed(str(from_system(error)))
         except ModuleNotFoundError as error:
             return Failed(f"The engine lacks {error.name}; run `python install.py` again.")
         except Exception as error:  # a fault of ours must not cost the user the cached work

@@ -67,7 +67,7 @@ class Shoot:
         if set(readouts) != {DIFFUSION}:
             footnote += " Decoded states are refined, with handedness chosen and backbone rebuilt."
         return Sheet(
-            f"{self.name}: {' and '.join(readouts)} readouts of model {record.model}",
+            f"{self.name}: {', '.join(readouts)} readouts of model {record.model}",
             tuple(columns),
             tuple(rows),
             tuple(map(tuple, tiles)),

@@ -129,7 +129,7 @@ def _label(cmd: Cmd, view: View) -> None:
 def _legend(view: View) -> Labels:
     run, colouring = view.run, view.choices.colouring
     readouts = dict.fromkeys(view.drawing(layer).readout for layer in view.shown)
-    note = f"Model {run.record.model}, {' and '.join(readouts)}. {shown_tm_title(run, colouring)}"
+    note = f"Model {run.record.model}, {', '.join(readouts)}. {shown_tm_title(run, colouring)}"
     return legend(tuple(extent(view)[0]), colouring.title(run), colouring.swatches(), note)
 
 
