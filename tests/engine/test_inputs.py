@@ -117,8 +117,9 @@ def test_other_programs_alignments(shared):
     names += ["aligned_mafft_7ATJ.fasta", "aligned_muscle.fa"]
     for name in names:
         file = Upload.read(shared / "wild" / name)
-        if "complex" in name or "pair" in name:
-            with pytest.raises(FoldlensError, match="complex"):
+        if result := expected[name].get("result"):
+            cause = "nucleotides" if "nucleotides" in result else "holds a complex"
+            with pytest.raises(FoldlensError, match=cause):
                 read_alignment(file)
         else:
             alignment, wanted = read_alignment(file), expected[name]
