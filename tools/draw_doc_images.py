@@ -30,9 +30,16 @@ def photograph(window, folder):
     palette = QtGui.QPalette(QtGui.QColor("#353535"))
     palette.setColor(QtGui.QPalette.ColorRole.Base, QtGui.QColor("#1e1e1e"))
     QtWidgets.QApplication.setPalette(palette)
+    # In PyMOL, widgets keep the palette that they were made with.
+    panel.close()
+    workspace.panel = None
+    workspace.perform("foldlens")
+    panel = workspace.panel
     panel.plots.kind.choose(panel.plots.deviations)
     workspace.perform("foldlens_goto", 12)
     window.pause(0.5)
+    panel.tabs.setCurrentWidget(panel.anchors_tab)
+    window.pause(0.2)
     panel.grab().save(str(IMAGES / "panel-dark.png"))
 
 
